@@ -17,13 +17,18 @@ export class DamagedDatabaseError extends StorageError {
 
 export class BusyDatabaseError extends StorageError {}
 
+/** On first use, since a command that opens no store should not wait for it. */
+export function loadSqlite(): typeof Libsql {
+  return createRequire(import.meta.url)('libsql');
+}
+
 /** libsql binds every number as a float, gives blobs as ArrayBuffer, and keeps a stale row if `get` follows `all`. */
 class Sqlite implements Database {
   private readonly statements = new Map<string, Libsql.Statement>();
   private readonly native: Libsql.Database;
 
   constructor(private readonly path: string) {
-    const Native: typeof Libsql = createRequire(import.meta.url)('libsql');
+    const Native = loadSqlite();
     this.native = this.guarded(() => new Native(path));
   }
 

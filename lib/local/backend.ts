@@ -20,6 +20,7 @@ import { createFolder, type SourcePaths, sourcePaths } from './folder.ts';
 import { hasLetter, post } from './inbox.ts';
 import { type Lock, tryLock } from './lock.ts';
 import { SharedStore } from './shared.ts';
+import { Threads } from './threads.ts';
 
 export interface LocalOptions {
   readonly data: string;
@@ -67,6 +68,7 @@ export class LocalBackend implements Backend {
   private readonly open = new Map<string, SourceFiles>();
   private readonly drives = new Map<string, Drive>();
   private readonly failures = new Map<string, unknown>();
+  private readonly threads: Threads;
   private engine: Promise<Engine> | undefined;
 
   constructor(private readonly options: LocalOptions) {
@@ -77,6 +79,11 @@ export class LocalBackend implements Backend {
     this.allowPrivate = parseRanges(this.env.SITETRAWL_ALLOW_PRIVATE);
     this.trustsNames = !options.isServer;
     this.readSecret = environmentSecrets(this.env, !this.trustsNames);
+    this.threads = new Threads(options.scripts ?? new URL('.', import.meta.url));
+  }
+
+  expectRun(): void {
+    this.threads.warm();
   }
 
   blobs(source: string): Blobs {
@@ -135,7 +142,7 @@ export class LocalBackend implements Backend {
       for (const { driver } of this.drives.values()) driver?.leave();
       await ended;
     }
-    await (await this.engine)?.close();
+    await Promise.all([(await this.engine)?.close(), this.threads.close()]);
     for (const files of this.open.values()) files.close();
     this.board.close();
   }
@@ -186,9 +193,9 @@ export class LocalBackend implements Backend {
 
   private startEngine(): Promise<Engine> {
     const { env, allowPrivate } = this;
-    const { network, scripts = new URL('.', import.meta.url), warn = noop } = this.options;
-    const options = { scripts, warn, network: { allowPrivate, env, ...network } };
-    this.engine ??= import('./engine.ts').then(({ Engine }) => new Engine(this, options));
+    const { network, warn = noop } = this.options;
+    const options = { warn, network: { allowPrivate, env, ...network } };
+    this.engine ??= import('./engine.ts').then(({ Engine }) => new Engine(this, this.threads, options));
     return this.engine;
   }
 

@@ -1,7 +1,7 @@
 // Writes catalogs, off the thread that fetches.
 import { parentPort } from 'node:worker_threads';
 import { Indexer, type Progress } from '../catalog/indexer.ts';
-import { DamagedDatabaseError } from '../catalog/sqlite.ts';
+import { DamagedDatabaseError, loadSqlite } from '../catalog/sqlite.ts';
 import { StorageError } from '../model/errors.ts';
 import { SourceFiles } from './files.ts';
 import type { SourcePaths } from './folder.ts';
@@ -40,6 +40,8 @@ function close({ folder }: SourcePaths): void {
   }
   files?.close();
 }
+
+loadSqlite();
 
 parentPort?.on('message', async ({ id, action, paths }: CatalogRequest) => {
   try {

@@ -13,6 +13,11 @@ export class CatalogWriter {
 
   constructor(private readonly script: URL) {}
 
+  /** Starts the thread ahead of the first call. */
+  warm(): void {
+    if (!this.worker) this.start().unref();
+  }
+
   async catchUp(paths: SourcePaths): Promise<Progress> {
     return (await this.call('catchUp', paths)) as Progress;
   }

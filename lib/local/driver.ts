@@ -52,7 +52,7 @@ export class Driver extends EventEmitter<{ progress: []; work: [] }> {
     } finally {
       this.halt.abort();
       await Promise.all(this.tasks);
-      await this.engine.catalogs.release(this.files.paths);
+      await this.engine.threads.catalogs.release(this.files.paths);
     }
   }
 
@@ -99,7 +99,7 @@ export class Driver extends EventEmitter<{ progress: []; work: [] }> {
   }
 
   private fetch(batch: Batch): void {
-    if (!batch.tasks.every((task) => task.copy && !batch.replay)) this.engine.pool.warm();
+    if (!batch.tasks.every((task) => task.copy && !batch.replay)) this.engine.threads.pool.warm();
     this.batches++;
     this.spawn(async () => {
       const result = await this.engine.fetcher.run(batch, this.halt.signal);
@@ -113,7 +113,7 @@ export class Driver extends EventEmitter<{ progress: []; work: [] }> {
     if (catalog.busy || !catalog.behind || (!catalog.urgent && Date.now() < catalog.restsUntil)) return;
     Object.assign(catalog, { busy: true, behind: false, urgent: false });
     this.spawn(async () => {
-      const progress = await this.engine.catalogs.catchUp(this.files.paths);
+      const progress = await this.engine.threads.catalogs.catchUp(this.files.paths);
       const { message } = await mirrorCatalog(this.engine.stores, this.source, this.files.catalog(), progress);
       if (message && this.run?.state === 'indexing') this.messages.push(message);
       Object.assign(catalog, { busy: false, restsUntil: Date.now() + CATALOG_REST_MS });

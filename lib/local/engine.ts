@@ -1,42 +1,35 @@
 // The parts that do a run's work in this process. They load only when there is some.
-import { DigestPool } from '../fetch/digest-pool.ts';
 import { Fetcher, type FetchTools } from '../fetch/fetcher.ts';
 import type { HttpClientOptions } from '../fetch/http/client.ts';
 import type { HttpClient } from '../fetch/http/exchange.ts';
 import type { Renderer } from '../fetch/render/renderer.ts';
 import { Frontier } from '../frontier/frontier.ts';
 import type { Access, Stores } from '../model/backend.ts';
-import { CatalogWriter } from './catalog-writer.ts';
+import type { Threads } from './threads.ts';
 
 export interface EngineOptions {
   readonly network: HttpClientOptions;
-  /** The folder with the built thread scripts. */
-  readonly scripts: URL;
   warn(message: string): void;
 }
 
 export class Engine {
   readonly frontier: Frontier;
   readonly fetcher: Fetcher;
-  readonly catalogs: CatalogWriter;
   readonly tools: FetchTools;
-  readonly pool: DigestPool;
   private http: Promise<HttpClient> | undefined;
   private renderer: Promise<Renderer> | undefined;
 
   constructor(
     readonly stores: Stores & Access,
+    readonly threads: Threads,
     readonly options: EngineOptions,
   ) {
-    const { scripts } = options;
-    this.pool = new DigestPool(new URL('digest-thread.js', scripts));
-    this.catalogs = new CatalogWriter(new URL('catalog-thread.js', scripts));
     this.tools = {
       http: {
         request: async (request) => (await this.client()).request(request),
         close: async () => (await this.http)?.close(),
       },
-      digester: this.pool,
+      digester: threads.pool,
       renderer: () => this.browser(),
       readSecret: stores.readSecret,
       trustsNames: stores.trustsNames,
@@ -46,12 +39,7 @@ export class Engine {
   }
 
   async close(): Promise<void> {
-    await Promise.all([
-      this.tools.http.close(),
-      this.pool.close(),
-      this.catalogs.close(),
-      (await this.renderer)?.close(),
-    ]);
+    await Promise.all([this.tools.http.close(), (await this.renderer)?.close()]);
   }
 
   private client(): Promise<HttpClient> {

@@ -123,6 +123,8 @@ export interface Access {
 export interface Backend extends Stores, Access {
   /** The installation's cap on one run's fetches. */
   readonly fetchCap: number;
+  /** A run is about to be asked for, so whatever is slow to start may start now. */
+  expectRun?(): void;
   /** Hands messages to the source's enqueue step, durably. */
   send(source: string, messages: readonly Message[]): Promise<void>;
   /**

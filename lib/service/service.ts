@@ -10,7 +10,10 @@ export function createService(backend: Backend): Service {
   const pages = () => import('./pages.ts');
   const explain = () => import('./explain.ts');
   return {
-    crawl: async (request) => (await crawls()).crawl(backend, request),
+    crawl: async (request) => {
+      backend.expectRun?.();
+      return (await crawls()).crawl(backend, request);
+    },
     save: async (request) => (await crawls()).save(backend, request),
     dryRun: async (request) => (await import('./dry-run.ts')).dryRun(backend, request),
     recrawl: async (request) => (await runs()).recrawl(backend, request),

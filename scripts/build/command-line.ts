@@ -1,26 +1,15 @@
-// Bundles the product into dist/. One file a lazily loaded part starts several times faster than a tree of packages.
+// Bundles the product into dist/.
 import { chmodSync } from 'node:fs';
 import { build } from 'esbuild';
+import { IN_PARTS } from '../bundling.ts';
 
-await build({
-  entryPoints: {
-    main: 'lib/main.ts',
-    index: 'lib/index.ts',
-    'digest-thread': 'lib/fetch/digest-thread.ts',
-    'catalog-thread': 'lib/local/catalog-thread.ts',
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20.19',
-  external: ['libsql', 'playwright-core', 'unpdf', '@modelcontextprotocol/sdk', '@opensearch-project/opensearch'],
-  // CommonJS packages ask for Node's own modules with `require`.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
+// Each thread is built alone: sharing parts with the others would cut its code into dozens of files.
+const THREADS: Record<string, string>[] = [
+  { main: 'lib/main.ts', index: 'lib/index.ts' },
+  { 'digest-thread': 'lib/fetch/digest-thread.ts' },
+  { 'catalog-thread': 'lib/local/catalog-thread.ts' },
+];
+const external = ['libsql', 'playwright-core', 'unpdf', '@modelcontextprotocol/sdk', '@opensearch-project/opensearch'];
 
+await Promise.all(THREADS.map((entryPoints) => build({ ...IN_PARTS, entryPoints, external, outdir: 'dist' })));
 chmodSync('dist/main.js', 0o755);

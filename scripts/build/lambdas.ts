@@ -6,14 +6,14 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
-import { type BuildOptions, build } from 'esbuild';
+import { build } from 'esbuild';
 import { messageOf } from '../../lib/model/errors.ts';
 import { readTar } from '../../lib/service/formats/tar.ts';
+import { FOR_NODE, IN_PARTS } from '../bundling.ts';
 
 const OUT = 'dist/lambda';
 const CACHE = 'node_modules/.cache/sitetrawl';
 const BINARY = '@libsql/linux-arm64-gnu';
-const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
 
 /** npm installs only this machine's binary, so Lambda's is fetched once, at the version and hash of the lockfile. */
 async function armBinary(): Promise<string> {
@@ -44,22 +44,15 @@ rmSync(OUT, { recursive: true, force: true });
 const handlers = ['api', 'enqueue', 'fetch', 'index', 'jobs'].map((name) => [name, `functions/${name}/handler.ts`]);
 await Promise.all([
   build({
-    ...COMMON,
+    ...IN_PARTS,
     entryPoints: { ...Object.fromEntries(handlers), 'digest-thread': 'lib/fetch/digest-thread.ts' },
     outdir: `${OUT}/code`,
-    format: 'esm',
-    splitting: true,
     // Only the SDK's ES modules let the commands that are not used be left out.
     mainFields: ['module', 'main'],
     external: ['libsql', 'playwright-core'],
-    minifyWhitespace: true,
-    lineLimit: 200,
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
   }),
-  build({ ...COMMON, entryPoints: ['libsql'], outfile: `${OUT}/libsql.cjs`, conditions: ['require'] }),
-  build({ ...COMMON, entryPoints: ['infra/index.ts'], outfile: 'dist/cdk.js', format: 'esm', packages: 'external' }),
+  build({ ...FOR_NODE, entryPoints: ['libsql'], outfile: `${OUT}/libsql.cjs`, conditions: ['require'] }),
+  build({ ...FOR_NODE, entryPoints: ['infra/index.ts'], outfile: 'dist/cdk.js', format: 'esm', packages: 'external' }),
 ]);
 
 try {
