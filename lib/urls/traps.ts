@@ -18,6 +18,9 @@ const DATE_WORDS = [...MONTHS, ...WEEKDAYS, 'sept', ...[...MONTHS, ...WEEKDAYS].
 const DATE_HASHES = new Set(
   DATE_WORDS.map((word) => [...word].reduce((hash, letter) => mix(hash, letter.charCodeAt(0)), 0)),
 );
+/** By a hash's low bits. It spares nearly every word the look-up. */
+const MAY_BE_DATE = new Uint8Array(0x1000);
+for (const hash of DATE_HASHES) MAY_BE_DATE[hash & 0xfff] = 1;
 const VARYING = new RegExp(`(?<![a-z\\d])(?:[a-z]*\\d[a-z\\d]*|(?:${DATE_WORDS.join('|')})\\b)`, 'gi');
 
 /** Says why a URL can only have come from a page that builds on its own address. */
@@ -40,15 +43,16 @@ export function urlTrap(url: string): string | null {
 export function wordingOf(markdown: string): number {
   let wording = 0;
   let word = 0;
-  for (let index = 0; index <= markdown.length; index++) {
-    const code = markdown.charCodeAt(index) | 0x20;
-    if ((code >= 0x61 && code <= 0x7a) || code > 0xbf) {
-      word = mix(word, code);
+  for (let index = 0, { length } = markdown; index <= length; index++) {
+    const code = index < length ? markdown.charCodeAt(index) : 0;
+    const lower = code | 0x20;
+    if ((lower >= 0x61 && lower <= 0x7a) || lower > 0xbf) {
+      word = mix(word, lower);
       continue;
     }
-    if (word !== 0 && !DATE_HASHES.has(word)) wording = mix(wording, word);
+    if (word !== 0 && !(MAY_BE_DATE[word & 0xfff] && DATE_HASHES.has(word))) wording = mix(wording, word);
     word = 0;
-    if (markdown[index] === ']' && markdown[index + 1] === '(') index = Math.max(index, markdown.indexOf(')', index));
+    if (code === 0x5d && markdown[index + 1] === '(') index = Math.max(index, markdown.indexOf(')', index));
   }
   return wording || 1;
 }

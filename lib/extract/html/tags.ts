@@ -1,3 +1,5 @@
+import { codeAt } from '../characters.ts';
+
 /** Starts and ends a paragraph. */
 export const BLOCK = 1;
 /** Has no content and no end tag. */
@@ -38,10 +40,6 @@ const NAMES_BY_FLAG: readonly (readonly [number, string])[] = [
   [LINK, 'a area frame iframe'],
   [FACT, 'base h1 html link meta noscript script time title'],
   [METADATA, 'base link meta noscript script style template title'],
-  [
-    0,
-    'abbr b button cite code del em font head i kbd label math option path s samp small span strong sub sup tt u var',
-  ],
 ];
 
 const flagsByName = new Map<string, number>();
@@ -50,28 +48,47 @@ for (const [flag, names] of NAMES_BY_FLAG) {
 }
 
 const LONGEST_PACKED_NAME = 5;
+const MAX_TAGS = 2000;
+const MAX_KEPT_NAME = 100;
 const tagsByName = new Map<string, Tag>();
-const tagsByPackedName = new Map<number, Tag>();
-for (const [name, flags] of flagsByName) {
-  // A property key is interned, which makes comparing it with a literal a pointer check.
-  const tag = { name: Object.keys({ [name]: true })[0] ?? name, flags };
-  tagsByName.set(name, tag);
-  if (name.length <= LONGEST_PACKED_NAME) tagsByPackedName.set(pack(name, 0, name.length), tag);
-}
+for (const [name, flags] of flagsByName) tagsByName.set(name, { name: interned(name), flags });
+
+/** The short names last seen, each in the slot that its packed form hashes to. */
+const SLOT_BITS = 10;
+const packedNames = new Int32Array(1 << SLOT_BITS);
+const packedTags = new Array<Tag | undefined>(1 << SLOT_BITS).fill(undefined);
 
 /** The tag whose name lies between two offsets. Short names, which are nearly all, cost no string. */
 export function tagAt(html: string, start: number, end: number): Tag {
-  const packed = end - start <= LONGEST_PACKED_NAME ? tagsByPackedName.get(pack(html, start, end)) : undefined;
-  if (packed) return packed;
-  const name = html.slice(start, end).toLowerCase();
-  return tagsByName.get(name) ?? { name, flags: 0 };
+  const packed = end - start <= LONGEST_PACKED_NAME ? pack(html, start, end) : -1;
+  if (packed <= 0) return tagNamed(html.slice(start, end).toLowerCase());
+  const slot = Math.imul(packed, 0x9e3779b1) >>> (32 - SLOT_BITS);
+  if (packedNames[slot] !== packed) {
+    packedNames[slot] = packed;
+    packedTags[slot] = tagNamed(html.slice(start, end).toLowerCase());
+  }
+  return packedTags[slot] as Tag;
+}
+
+function tagNamed(name: string): Tag {
+  let tag = tagsByName.get(name);
+  if (tag) return tag;
+  if (tagsByName.size >= MAX_TAGS || name.length > MAX_KEPT_NAME) return { name, flags: 0 };
+  tag = { name: interned(name), flags: 0 };
+  tagsByName.set(tag.name, tag);
+  return tag;
+}
+
+/** A property key is interned, so comparing it with a literal is a pointer check. One name that is not slows them all. */
+function interned(name: string): string {
+  return Object.keys({ [name]: true })[0] ?? name;
 }
 
 /** Six bits for each letter or digit, whatever its case; -1 for a name with any other character. */
 function pack(text: string, start: number, end: number): number {
   let packed = 0;
   for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
+    const code = codeAt(text, at);
     const lower = code | 32;
     if (lower >= 97 && lower <= 122) packed = (packed << 6) | (lower - 96);
     else if (code >= 48 && code <= 57) packed = (packed << 6) | code;

@@ -23,6 +23,9 @@ interface Mark {
 // One buffer serves every page in turn: writing is synchronous, and a page's text is copied out at its end.
 const INITIAL_UNITS = 1 << 18;
 const sharedUnits = new Uint16Array(INITIAL_UNITS);
+const sharedBytes = Buffer.from(sharedUnits.buffer);
+/** A call into Node costs as much as copying this many characters one by one. */
+const LONG_TEXT = 32;
 
 /** Writes running text as Markdown: white space collapsed, markup characters escaped, marks balanced. */
 export abstract class InlineWriter {
@@ -32,6 +35,8 @@ export abstract class InlineWriter {
   protected length = 0;
   /** Where the current line's text starts; -1 between lines. */
   protected lineStart = -1;
+  /** The same memory as `units`. */
+  private bytes = sharedBytes;
   private spaceDue = false;
   private marks: Mark[] = [];
   private marksWritten = 0;
@@ -125,12 +130,13 @@ export abstract class InlineWriter {
     const count = text.length;
     this.reserve(count);
     const { units, length } = this;
-    for (let at = 0; at < count; at++) units[length + at] = codeAt(text, at);
+    if (count > LONG_TEXT) this.bytes.write(text, length * 2, 'utf16le');
+    else for (let at = 0; at < count; at++) units[length + at] = codeAt(text, at);
     this.length = length + count;
   }
 
   protected read(start: number): string {
-    return Buffer.from(this.units.buffer, start * 2, (this.length - start) * 2).toString('utf16le');
+    return this.bytes.toString('utf16le', start * 2, this.length * 2);
   }
 
   private prepare(): void {
@@ -164,6 +170,7 @@ export abstract class InlineWriter {
     const larger = new Uint16Array((this.length + more) * 2);
     larger.set(this.units.subarray(0, this.length));
     this.units = larger;
+    this.bytes = Buffer.from(larger.buffer);
   }
 
   /** Whether a character that is mostly harmless would be read as Markdown when written at `length`. */
