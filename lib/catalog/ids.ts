@@ -1,15 +1,10 @@
-import { LRUCache } from 'lru-cache';
 import type { Database } from '../model/backend.ts';
 import { displayUrl } from '../urls/display.ts';
-
-const CACHED_CHARACTERS = 5_000_000;
+import { UrlCache } from '../urls/url-cache.ts';
 
 /** Numbers URLs, adding those that are new. Drop it after a rollback, or when URLs are deleted. */
 export class Ids {
-  private readonly cache = new LRUCache<string, number>({
-    maxSize: CACHED_CHARACTERS,
-    sizeCalculation: (_, url) => url.length + 40,
-  });
+  private readonly cache = new UrlCache();
 
   constructor(private readonly db: Database) {}
 

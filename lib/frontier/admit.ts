@@ -91,7 +91,7 @@ function enqueue(step: Step, run: Run, memory: RunMemory, candidate: Candidate, 
   const reason = isKnown || run.order.kind === 'reindex' ? null : pathReason(candidate, run, memory);
   if (reason) {
     const note = `${reasonKind(reason)} ${url}`;
-    if (!job && !memory.settled.has(note)) skip(step, run, candidate, reason);
+    if (!job && memory.settled.get(note) === undefined) skip(step, run, candidate, reason);
     memory.settled.set(note, 0);
     return { kind: 'refused', reason };
   }

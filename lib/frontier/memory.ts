@@ -1,11 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import type { Landings } from '../model/messages.ts';
 import type { RunSettings } from '../model/run.ts';
 import { type Matcher, patternMatchers } from '../urls/rules.ts';
 import type { Scope } from '../urls/scope.ts';
+import { UrlCache } from '../urls/url-cache.ts';
 import { compilePolicy, type Policy, scopeOf } from './policy.ts';
-
-const CACHED_CHARACTERS = 8_000_000;
 
 /**
  * What a process remembers of a run between steps. It only spares work: each fact stays true whatever other
@@ -17,10 +15,7 @@ export class RunMemory {
   readonly walked: Scope | null;
   readonly robotsExempt: readonly Matcher[];
   /** By URL: a link at this depth or deeper changes nothing. */
-  readonly settled = new LRUCache<string, number>({
-    maxSize: CACHED_CHARACTERS,
-    sizeCalculation: (_, url) => url.length + 40,
-  });
+  readonly settled = new UrlCache();
 
   constructor(
     readonly settings: RunSettings,
