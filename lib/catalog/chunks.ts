@@ -1,19 +1,19 @@
 // Brings the chunks of changed pages up to date. A chunk that is the same is not touched.
 import { chunkDocument } from '../extract/chunk.ts';
-import { plainText } from '../extract/plain.ts';
-import type { Database } from '../model/backend.ts';
+import type { Database, SqlValue } from '../model/backend.ts';
 import type { Block, Chunk } from '../model/document.ts';
 import type { Content } from '../segments/content.ts';
 import { type SegmentReader, unlessDamaged } from '../segments/segment.ts';
 import { siteOf } from '../urls/site.ts';
 import { blockHashes, omittedFrom, type Repeats } from './repeats.ts';
-import { getMeta, setMeta } from './schema.ts';
-import { searchable, searchableHeadings } from './search/text.ts';
+import { EACH, getMeta, setMeta } from './schema.ts';
+import { searchable } from './search/text.ts';
+import { addWords, deleteWords } from './search/words.ts';
 import { parseRecord } from './visits.ts';
 
 /** Pages, and compressed bytes, that one transaction takes. */
-const PAGES_A_ROUND = 1000;
-const BYTES_A_ROUND = 3_000_000;
+const PAGES_A_ROUND = 5000;
+const BYTES_A_ROUND = 12_000_000;
 
 interface Dirty {
   readonly id: number;
@@ -40,6 +40,10 @@ const DIRTY = `
   FROM dirty CROSS JOIN pages ON id = dirty.page LEFT JOIN indexed ON indexed.page = id
   ORDER BY dirty.page LIMIT ${PAGES_A_ROUND}`;
 
+const ADD_CHUNKS = `
+  INSERT INTO chunks SELECT value ->> 0, value ->> 1, value ->> 2, unhex(value ->> 3), value ->> 4, value ->> 5, value ->> 6
+  FROM json_each(?)`;
+
 /** Takes one round of pages, and gives how many. */
 export async function indexPages(
   db: Database,
@@ -48,40 +52,53 @@ export async function indexPages(
   tokens: number,
 ): Promise<number> {
   const recipeOf = (page: Dirty): string => `${page.content_hash} ${page.copy ? 'copy' : tokens}`;
-  const reads: { page: Dirty; content?: Promise<Content | undefined> }[] = [];
+  const pages: Dirty[] = [];
+  const reads: (Promise<() => Content> | undefined)[] = [];
   let bytes = 0;
   for (const page of db.all<Dirty>(DIRTY)) {
     if (bytes > BYTES_A_ROUND) break;
     const record = page.kept && page.record && page.recipe !== recipeOf(page) ? parseRecord(page.record) : undefined;
     bytes += record?.sizes[3] ?? 0;
-    reads.push({ page, content: record && unlessDamaged(reader.content(record)) });
+    pages.push(page);
+    reads.push(record && reader.packedContent(record));
   }
-  if (reads.length === 0) return 0;
-  const contents = await Promise.all(reads.map(({ content }) => content));
+  if (pages.length === 0) return 0;
+  const packed = await Promise.all(reads);
 
   db.transaction(() => {
     const writer = new ChunkWriter(db);
-    for (const [index, { page, content: wasRead }] of reads.entries()) {
-      const content = contents[index];
+    for (const [index, page] of pages.entries()) {
+      const content = unpacked(packed[index]);
       if (content) writer.put(page, content, repeats, tokens, recipeOf(page));
-      else if (wasRead) writer.lose(page);
-      else if (page.kept) db.run('UPDATE indexed SET record = ? WHERE page = ?', page.record, page.id);
+      else if (packed[index]) writer.lose(page);
+      else if (page.kept) writer.move(page);
       else writer.remove(page);
-      db.run('DELETE FROM dirty WHERE page = ?', page.id);
     }
     writer.finish();
+    db.run(`DELETE FROM dirty WHERE page IN ${EACH}`, JSON.stringify(pages.map(({ id }) => id)));
   });
-  return reads.length;
+  return pages.length;
+}
+
+function unpacked(packed: (() => Content) | undefined): Content | undefined {
+  try {
+    return packed?.();
+  } catch (error) {
+    return unlessDamaged(error);
+  }
 }
 
 class ChunkWriter {
   private seq: number;
-  /** Written last and in order: FTS5 flushes its buffer when other statements come between. */
+  private readonly hasWords: boolean;
+  /** Only new words are written at once, and all else after them. */
+  private readonly writes: [sql: string, ...values: SqlValue[]][] = [];
   private readonly dropped: number[] = [];
-  private readonly added: { seq: number; title: string; chunk: Chunk }[] = [];
+  private readonly added: SqlValue[][] = [];
 
   constructor(private readonly db: Database) {
     this.seq = getMeta(db, 'seq') ?? 0;
+    this.hasWords = !getMeta(db, 'run')?.config.opensearch;
   }
 
   put(page: Dirty, content: Content, repeats: Repeats, tokens: number, recipe: string): void {
@@ -90,7 +107,7 @@ class ChunkWriter {
     const omitted = omittedFrom(repeats, siteOf(url), id, hashes);
     const chunks = page.copy ? [] : chunkDocument(url, content, { tokens, omit: new Set(omitted) });
     this.replace(page, chunks, content.blocks);
-    this.db.run(
+    this.later(
       "INSERT OR REPLACE INTO indexed VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, ?, ?, coalesce(?, x''))",
       ...[id, siteOf(url), text_hash, title, record, recipe, omitted.join(), Buffer.from(hashes.buffer)],
     );
@@ -98,13 +115,18 @@ class ChunkWriter {
 
   remove(page: Dirty): void {
     this.replace(page, [], []);
-    this.db.run('DELETE FROM indexed WHERE page = ?', page.id);
+    this.later('DELETE FROM indexed WHERE page = ?', page.id);
+  }
+
+  /** Its content is the same, in a new record. */
+  move(page: Dirty): void {
+    this.later('UPDATE indexed SET record = ? WHERE page = ?', page.record, page.id);
   }
 
   /** Its stored record cannot be read, so it waits to be fetched again. */
   lose(page: Dirty): void {
     this.remove(page);
-    this.db.run(
+    this.later(
       `UPDATE pages SET kept = 0, record = NULL, state = 'pending', reason = 'damaged: its stored copy was lost',
         duplicate_of = NULL WHERE id = ?`,
       page.id,
@@ -113,16 +135,15 @@ class ChunkWriter {
 
   finish(): void {
     const { db } = this;
+    if (this.hasWords) deleteWords(db, this.dropped);
+    db.run(`DELETE FROM chunks WHERE seq IN ${EACH}`, JSON.stringify(this.dropped));
+    db.run(ADD_CHUNKS, JSON.stringify(this.added));
+    for (const write of this.writes) db.run(...write);
     setMeta(db, 'seq', this.seq);
-    if (getMeta(db, 'run')?.config.opensearch) return;
-    for (const seq of this.dropped.sort((a, b) => a - b))
-      db.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', seq);
-    for (const { seq, title, chunk } of this.added) {
-      db.run(
-        'INSERT INTO words (rowid, title, headings, body) VALUES (CAST(? AS INTEGER), ?, ?, ?)',
-        ...[seq, title, searchableHeadings(title, chunk.headings), searchable(plainText(chunk.text))],
-      );
-    }
+  }
+
+  private later(sql: string, ...values: SqlValue[]): void {
+    this.writes.push([sql, ...values]);
   }
 
   private replace(page: Dirty, chunks: readonly Chunk[], blocks: readonly Block[]): void {
@@ -140,7 +161,7 @@ class ChunkWriter {
       const same = old.get(chunk.id);
       old.delete(chunk.id);
       if (same?.anchor === chunk.anchor && page.title === page.indexed_title) {
-        db.run(
+        this.later(
           'UPDATE chunks SET position = ?, headings = ?, spans = ? WHERE seq = ?',
           position,
           headings,
@@ -149,28 +170,14 @@ class ChunkWriter {
         );
         continue;
       }
-      if (same) this.drop(same);
+      if (same) this.dropped.push(same.seq);
       const seq = ++this.seq;
-      db.run(
-        'INSERT INTO chunks VALUES (?, ?, ?, unhex(?), ?, ?, ?)',
-        seq,
-        page.id,
-        position,
-        chunk.id,
-        chunk.anchor,
-        headings,
-        spans,
-      );
-      this.added.push({ seq, title, chunk });
+      this.added.push([seq, page.id, position, chunk.id, chunk.anchor, headings, spans]);
+      if (this.hasWords) addWords(db, seq, title, chunk);
     }
     for (const row of old.values()) {
-      this.drop(row);
-      db.run('INSERT INTO deletions VALUES (?, ?, ?)', ++this.seq, row.id, page.url);
+      this.dropped.push(row.seq);
+      this.later('INSERT INTO deletions VALUES (?, ?, ?)', ++this.seq, row.id, page.url);
     }
-  }
-
-  private drop({ seq }: Stored): void {
-    this.db.run('DELETE FROM chunks WHERE seq = ?', seq);
-    this.dropped.push(seq);
   }
 }

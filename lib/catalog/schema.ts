@@ -85,7 +85,8 @@ CREATE TABLE chunks (
 );
 CREATE INDEX chunks_page ON chunks (page);
 CREATE TABLE deletions (seq INTEGER PRIMARY KEY, id TEXT NOT NULL, url TEXT NOT NULL);
-CREATE VIRTUAL TABLE words USING fts5(title, headings, body, content='', contentless_delete=1, tokenize='${TOKENIZER}');
+-- The body is first, since a word costs two more bytes in any other column.
+CREATE VIRTUAL TABLE words USING fts5(body, title, headings, content='', contentless_delete=1, tokenize='${TOKENIZER}');
 INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 12), ('crisismerge', 32);
 
 -- Blocks that repeat across a site, and the one page that keeps each. A site's set was chosen when it had this many pages.

@@ -50,7 +50,7 @@ export class Pages {
       isSuccess(status) ? limitOf(url, headers) : 0;
     const result = await visitor.fetch({ url, listed, maxBytes, headers: conditions(copy) }, attempts);
     if (result.kind === 'response' && result.status === 304 && copy) {
-      const outline = await unlessDamaged(this.reader.outline(copy.record));
+      const outline = await this.reader.outline(copy.record).catch(unlessDamaged);
       if (outline) return this.pageOutcome(200, outline, copy.record, exempt, copy);
       // With the stored copy gone, only the whole page will do, and it must not wait for a batch that would ask again.
       return this.take(task, await visitor.fetchPart({ url, listed, maxBytes }), exempt, visitor);
@@ -59,7 +59,7 @@ export class Pages {
   }
 
   async replay(record: RecordRef, exempt: boolean): Promise<Outcome> {
-    const stored = await unlessDamaged(Promise.all([this.reader.response(record), this.reader.rendered(record)]));
+    const stored = await Promise.all([this.reader.response(record), this.reader.rendered(record)]).catch(unlessDamaged);
     if (!stored) return { kind: 'failed', status: null, reason: 'damaged: the stored response cannot be read' };
     const [response, rendered] = stored;
     return this.keep(response, await this.tools.digester.digest({ ...this.options, response, rendered }), exempt);

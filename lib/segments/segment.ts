@@ -85,19 +85,30 @@ export class SegmentReader {
     return this.open(record, 'outline', (member) => JSON.parse(openRecord(member).block.toString()));
   }
 
-  content(record: RecordRef): Promise<Content> {
-    return this.open(record, 'content', (member) => decodeContent(openRecord(member).block));
+  async content(record: RecordRef): Promise<Content> {
+    return (await this.packedContent(record))();
+  }
+
+  /** Reads now and inflates when called, so that a caller with many pages holds one page's text at a time. */
+  packedContent(record: RecordRef): Promise<() => Content> {
+    return this.packed(record, 'content', (member) => decodeContent(openRecord(member).block));
   }
 
   private async open<Value>(record: RecordRef, part: Part, parse: (member: Buffer) => Value): Promise<Value> {
+    return (await this.packed(record, part, parse))();
+  }
+
+  private async packed<Value>(record: RecordRef, part: Part, parse: (member: Buffer) => Value): Promise<() => Value> {
     const offset = record.sizes.slice(0, PARTS[part]).reduce((sum, size) => sum + size, record.offset);
     const member = await this.read(record.segment, { offset, length: record.sizes[PARTS[part]] });
-    try {
-      if (member?.length) return parse(member);
-    } catch {
-      // Reported below, like a missing file.
-    }
-    throw new DamagedRecordError(record.segment);
+    return () => {
+      try {
+        if (member?.length) return parse(member);
+      } catch {
+        // Reported below, like a missing file.
+      }
+      throw new DamagedRecordError(record.segment);
+    };
   }
 
   private read(segment: string, range: Range): Promise<Buffer | undefined> {
@@ -136,12 +147,7 @@ function joined(wanted: Wanted[]): { offset: number; end: number; members: Wante
   return groups;
 }
 
-/** Resolves to undefined where a record is damaged, and lets any other failure through. */
-export async function unlessDamaged<Value>(read: Promise<Value>): Promise<Value | undefined> {
-  try {
-    return await read;
-  } catch (error) {
-    if (error instanceof DamagedRecordError) return undefined;
-    throw error;
-  }
+/** For `catch`: gives undefined where a record is damaged, and lets any other failure through. */
+export function unlessDamaged(error: unknown): undefined {
+  if (!(error instanceof DamagedRecordError)) throw error;
 }

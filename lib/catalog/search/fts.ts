@@ -13,7 +13,6 @@ interface Ranked {
   readonly title: string;
 }
 
-const SCORE = `-bm25(words, ${WEIGHTS.title}, ${WEIGHTS.headings}, ${WEIGHTS.body})`;
 const CHUNKS_A_HIT = 8;
 /** Scoring a chunk takes a microsecond or two. A query that matches more than this many scores only the likeliest. */
 const MOST_SCORED = 10_000;
@@ -81,7 +80,7 @@ function withAndWithout(needed: string, extra: string): string[] {
 /** Ties go by URL, so that the order of the crawl does not show. */
 function bestChunks(db: Database, match: string, pages: number, prefix: string): Ranked[] {
   const sql = `
-    WITH scored AS (SELECT rowid AS seq, ${SCORE} AS score FROM words WHERE words MATCH ?1 ${prefix && within(db, prefix)} LIMIT ${MOST_SCORED})
+    WITH scored AS (SELECT rowid AS seq, ${scoreOf(db)} AS score FROM words WHERE words MATCH ?1 ${prefix && within(db, prefix)} LIMIT ${MOST_SCORED})
     SELECT seq, page, score, title FROM (SELECT * FROM scored ORDER BY score DESC LIMIT ?2)
     JOIN chunks USING (seq) JOIN pages ON pages.id = page ORDER BY score DESC, url, position`;
   for (let most = Math.max(pages * CHUNKS_A_HIT, 200); ; most *= 8) {
@@ -89,6 +88,12 @@ function bestChunks(db: Database, match: string, pages: number, prefix: string):
     const best = onePerPage(rows);
     if (best.length >= pages || rows.length < most) return best;
   }
+}
+
+/** `bm25` takes its weights in the order of the table's columns. */
+function scoreOf(db: Database): string {
+  const columns = db.all<{ name: keyof typeof WEIGHTS }>("SELECT name FROM pragma_table_info('words')");
+  return `-bm25(words, ${columns.map(({ name }) => WEIGHTS[name]).join(', ')})`;
 }
 
 /** A condition on the chunk's URL: a small folder's chunks are listed, and a large one's are looked up as they match. */
