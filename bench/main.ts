@@ -10,6 +10,7 @@ import { load } from './aws/load.ts';
 import { parity } from './aws/parity.ts';
 import { clients } from './clients.ts';
 import { docs, eachDocsSite } from './docs.ts';
+import { everything } from './everything/everything.ts';
 import type { Benchmark } from './harness/benchmark.ts';
 import { hosts } from './hosts.ts';
 import { lists } from './lists.ts';
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   hosts,
   startup,
   scale,
+  everything,
   cost,
   'aws-enqueue': enqueue,
   'aws-load': load,
@@ -40,7 +42,8 @@ const USAGE = `Usage: npm run bench -- [NAME] [--runs N] [--peers LIST] [--pages
   site DIR        Any folder of HTML, against the peers
   hosts           20 hosts that answer in 100 ms, against what the politeness limits allow
   startup         A 10-page crawl, status and search
-  scale           A generated site: crawl, search, reports, exports and reindex
+  scale           A generated site: crawl, search and reports
+  everything [DIR]  Every command, route and screen, on a folder of HTML or a generated site
   cost [SHAPE...] Crawls through the emulated AWS stack, priced (the default, all shapes, takes about 45 minutes)
   aws-enqueue     The pages a second that one source's enqueue function carries
   aws-load        How long each function's bundle takes to load
@@ -48,9 +51,9 @@ const USAGE = `Usage: npm run bench -- [NAME] [--runs N] [--peers LIST] [--pages
   lists           Adding 100,000 and 1,000,000 URLs
   clients         200 API clients for a minute, during a crawl
 
-  --runs N        Runs to take the median of (default 3; scale runs once)
+  --runs N        Runs to take the median of (default 3; scale and everything run once)
   --peers LIST    Any of ${PEER_NAMES.join(',')} (default all), or none
-  --pages N       The size of the site for scale (default 50000)
+  --pages N       The size of the generated site (default 50000)
 
 It needs Linux, GNU time and nginx. Peers are installed on first use under SITETRAWL_BENCH_CACHE (default
 ~/.cache/sitetrawl-bench): Scrapy with micromamba, unless SITETRAWL_BENCH_SCRAPY names the folder of its program.`;

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { startSites } from './generated/sites.ts';
 import { seededRandom, words } from './generated/words.ts';
@@ -13,16 +12,11 @@ const QUERIES = 300;
 const REPORT_CALLS = 5;
 const REPORTS = `broken redirects missing-title duplicate-title missing-description missing-h1 duplicate-content
   noindex orphans stale changed`.split(/\s+/);
-/** What to export, then the extension that picks its format. */
-const EXPORTS = 'pages.jsonl pages.csv pages.xlsx urls.txt links.csv chunks.jsonl changes.jsonl markdown warc'.split(
-  ' ',
-);
 
 export async function scale({ pages, scratch }: BenchOptions): Promise<void> {
   const data = join(scratch, 'data');
   await timeCrawl(data, pages);
   await timeRoutes(data);
-  await timeCommands(data, scratch);
 }
 
 async function timeCrawl(data: string, pages: number): Promise<void> {
@@ -82,17 +76,4 @@ async function timeRoutes(data: string): Promise<void> {
   for (const report of REPORTS) rows.push(await timeCalls(report, Array(REPORT_CALLS).fill(`pages?report=${report}`)));
   await server.stop();
   printTable('Over HTTP, one call at a time, with no warm-up', rows);
-}
-
-async function timeCommands(data: string, scratch: string): Promise<void> {
-  const rows: TableRow[] = [];
-  for (const name of EXPORTS) {
-    const folder = mkdtempSync(join(scratch, 'export-'));
-    const [what = name] = name.split('.');
-    const run = await measure(sitetrawl(data, 'export', SOURCE, what, '--out', join(folder, name)));
-    rows.push({ Command: `export ${name}`, ...costColumns([run]), 'Output MB': megabytes(bytesIn(folder)) });
-    rmSync(folder, { recursive: true });
-  }
-  const reindex = await measure(sitetrawl(data, 'reindex', SOURCE));
-  printTable('Commands', [...rows, { Command: 'reindex', ...costColumns([reindex]), 'Output MB': '' }]);
 }

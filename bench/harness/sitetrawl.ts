@@ -8,7 +8,7 @@ export const SOURCE = 'bench';
 export const CONCURRENCY = 32;
 
 export function sitetrawl(data: string, ...args: string[]): Command {
-  return [process.execPath, PROGRAM, ...args, '--data', data, '--json'];
+  return [process.execPath, PROGRAM, '--data', data, '--json', ...args];
 }
 
 export function crawlCommand(data: string, urls: readonly string[], concurrency = CONCURRENCY): Command {

@@ -7,11 +7,11 @@ const START_MS = 100;
 const LARGE_BYTES = 400 * 2 ** 20;
 
 /** Each thread optimizes its own code, and doing so early and deeply costs a crawl more than it gives back. */
-const SHALLOW = '--max-inlined-bytecode-size-cumulative=150';
+const SHALLOW = '--max-inlined-bytecode-size-cumulative=300';
 const LATER = '--invocation-count-for-turbofan=20000';
 /** By V8's major version, since it complains of a flag that it does not know. */
 const COMPILER_FLAGS: Readonly<Record<number, string>> = {
-  11: `${SHALLOW} --interrupt-budget=400000 --wasm-tiering-budget=100000000`,
+  11: `${SHALLOW} --interrupt-budget=300000 --wasm-tiering-budget=100000000`,
   12: `${SHALLOW} ${LATER}`,
   13: `${SHALLOW} ${LATER}`,
 };

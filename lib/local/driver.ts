@@ -14,7 +14,7 @@ import { sendNotices } from './outbox.ts';
 /** How often other terminals' commands are looked for. */
 const POLL_MS = 100;
 /** The catalog takes larger bites, and so less time in all, if it is not called after every step. */
-const CATALOG_REST_MS = 150;
+const CATALOG_REST_MS = 50;
 
 export class Driver extends EventEmitter<{ progress: []; work: [] }> {
   private messages: Message[] = [{ kind: 'interrupted' }];
