@@ -11,9 +11,9 @@ import { searchable } from './search/text.ts';
 import { addWords, deleteWords } from './search/words.ts';
 import { parseRecord } from './visits.ts';
 
-/** Pages, and compressed bytes, that one transaction takes. */
+/** What one transaction takes. All of a page's stored bytes count, since joined reads hold those between. */
 const PAGES_A_ROUND = 5000;
-const BYTES_A_ROUND = 12_000_000;
+const BYTES_A_ROUND = 16_000_000;
 
 interface Dirty {
   readonly id: number;
@@ -58,7 +58,7 @@ export async function indexPages(
   for (const page of db.all<Dirty>(DIRTY)) {
     if (bytes > BYTES_A_ROUND) break;
     const record = page.kept && page.record && page.recipe !== recipeOf(page) ? parseRecord(page.record) : undefined;
-    bytes += record?.sizes[3] ?? 0;
+    for (const size of record?.sizes ?? []) bytes += size;
     pages.push(page);
     reads.push(record && reader.packedContent(record));
   }

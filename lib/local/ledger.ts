@@ -19,7 +19,7 @@ CREATE TABLE outbox (id INTEGER PRIMARY KEY AUTOINCREMENT, since INTEGER NOT NUL
 const READ_BYTES = 400_000;
 
 export function openFrontier(path: string): Database {
-  return openStore(path, SCHEMA, 16);
+  return openStore(path, SCHEMA);
 }
 
 export class SqliteLedger implements Ledger {

@@ -64,7 +64,9 @@ export class UrlCache {
 
   private grow(): void {
     const old = this.slots;
-    this.entries = Buffer.concat([this.entries], this.entries.length * 2);
+    const entries = Buffer.alloc(this.entries.length * 2);
+    this.entries.copy(entries, 0, 0, this.end);
+    this.entries = entries;
     this.slots = new Int32Array(old.length * 2);
     const mask = this.slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
