@@ -1,0 +1,74 @@
+import { connect, type Sitetrawl } from '../../lib/index.ts';
+import { REPORTS, SORT_KEYS } from '../../lib/model/page.ts';
+import type { Download } from '../../lib/model/service.ts';
+import { median, printTable, type TableRow } from '../harness/figures.ts';
+import { SOURCE } from '../harness/sitetrawl.ts';
+import type { Subject } from './subject.ts';
+
+const CALLS = 5;
+const source = SOURCE;
+
+type Call = (api: Sitetrawl) => Promise<unknown>;
+
+/** Through the package's own client. What takes as long as a run does is timed as a command. */
+export async function timeRoutes(subject: Subject, server: string, key: string): Promise<void> {
+  const api = connect(server, key);
+  const rows: TableRow[] = [];
+  async function time(name: string, call: Call, calls = CALLS): Promise<void> {
+    const times: number[] = [];
+    while (times.length < calls) {
+      const startedAt = performance.now();
+      await call(api);
+      times.push(performance.now() - startedAt);
+    }
+    rows.push({ Route: name, 'First ms': times[0]?.toFixed(0) ?? '', 'Median ms': median(times, Number).toFixed(0) });
+  }
+  for (const [name, call] of readings(subject)) await time(name, call);
+
+  await time('recrawl: the reply', () => api.recrawl({ source }), 1);
+  for (const action of ['pause', 'resume', 'cancel'] as const) {
+    await time(`${action}: the reply`, () => api[action]({ source }), 1);
+    if (action === 'resume') continue;
+    await time(`${action}: at rest`, async () => api.finished((await api.runs({ source })).items[0] as never), 1);
+  }
+  printTable(`Routes, ${CALLS} calls each`, rows);
+}
+
+function readings({ urls, start, popular: url, query: q, sitemap }: Subject): [string, Call][] {
+  const config = { name: source, excludePatterns: ['[aeiou]\\.html$'] };
+  const window = { source, limit: 200, offset: Math.floor(urls.length * 0.9) };
+  return [
+    ['sources', (api) => api.sources({})],
+    ['status', (api) => api.status({ source })],
+    ['runs', (api) => api.runs({ source })],
+    ['overview', (api) => api.overview({ source })],
+    ['folders', (api) => api.folders({ source })],
+    ['folders of the site', (api) => api.folders({ source, prefix: start })],
+    ['pages', (api) => api.pages({ source })],
+    ['pages that match nothing', (api) => api.pages({ ...window, offset: 0, match: 'no such text' })],
+    ['pages that match nothing, past ASCII', (api) => api.pages({ ...window, offset: 0, match: 'kein Größe' })],
+    ...SORT_KEYS.map((sort): [string, Call] => [`pages far down by ${sort}`, (api) => api.pages({ ...window, sort })]),
+    ...REPORTS.map((report): [string, Call] => [
+      `${report}, with its total`,
+      (api) => api.pages({ ...window, offset: 0, report }),
+    ]),
+    ['page', (api) => api.page({ source, url })],
+    ['page parts', (api) => api.pageParts({ source, url })],
+    ['raw', (api) => drain(api.raw({ source, url }))],
+    ['explain', (api) => api.explain({ source, url })],
+    ['url check', (api) => api.tryUrl({ config, url })],
+    ['save', (api) => api.save({ config: { name: source } })],
+    ['search', (api) => api.search({ source, q })],
+    ['search as it is typed', (api) => api.search({ source, q: q.slice(0, 3), partial: true })],
+    ['search in a folder', (api) => api.search({ source, q, prefix: start })],
+    ['search for 100 hits', (api) => api.search({ source, q, limit: 100 })],
+    ['changes', (api) => api.changes({ source })],
+    ['sitemap', (api) => api.sitemap({ url: sitemap })],
+    ['dry run', (api) => api.dryRun({ config })],
+    ['export of the table', (api) => drain(api.export({ source, what: 'pages', format: 'csv' }))],
+  ];
+}
+
+async function drain(download: Promise<Download>): Promise<void> {
+  for await (const _ of (await download).body);
+}
