@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
+import pLimit from 'p-limit';
 import { LocalBackend, type LocalOptions } from '../local/backend.ts';
 import { keepSchedules } from '../local/schedules.ts';
 import { InputError } from '../model/errors.ts';
@@ -34,7 +35,7 @@ export async function startServer({ port, key, ...options }: ServerOptions): Pro
   const service = createService(backend);
   const transfers = new LocalTransfers(service, log);
   const api = createApp({ service, transfers, key: async () => key, web: new URL('web/', scripts), log });
-  const app = new Hono().use(ownSiteOnly).route('/', transfers.routes);
+  const app = new Hono().use(ownSiteOnly, takingTurns()).route('/', transfers.routes);
   app.all('*', ({ req }) => api.fetch(req.raw));
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(app.fetch)).listen(
@@ -59,6 +60,15 @@ export async function startServer({ port, key, ...options }: ServerOptions): Pro
       await backend.close();
       transfers.close();
     },
+  };
+}
+
+/** One request begins in each turn of the event loop, so that a crowd of callers does not starve a crawl's sockets. */
+function takingTurns(): MiddlewareHandler {
+  const inLine = pLimit(1);
+  return async (_context, next) => {
+    await inLine(() => new Promise(setImmediate));
+    return next();
   };
 }
 
