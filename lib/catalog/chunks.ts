@@ -1,11 +1,12 @@
 // Brings the chunks of changed pages up to date. A chunk that is the same is not touched.
 import { chunkDocument } from '../extract/chunk.ts';
 import type { Database, SqlValue } from '../model/backend.ts';
+import { DEFAULTS } from '../model/defaults.ts';
 import type { Block, Chunk } from '../model/document.ts';
 import type { Content } from '../segments/content.ts';
 import { type SegmentReader, unlessDamaged } from '../segments/segment.ts';
 import { siteOf } from '../urls/site.ts';
-import { blockHashes, omittedFrom, type Repeats } from './repeats.ts';
+import { blockHashes, loadRepeats, omittedFrom, type Repeats, SAMPLE } from './repeats.ts';
 import { EACH, getMeta, setMeta } from './schema.ts';
 import { searchable } from './search/text.ts';
 import { addWords, deleteWords } from './search/words.ts';
@@ -34,28 +35,31 @@ interface Stored {
   readonly anchor: string;
 }
 
-const DIRTY = `
+const DIRTY = 'SELECT id FROM dirty CROSS JOIN pages ON id = page';
+const NEXT = {
+  round: `${DIRTY} ORDER BY page LIMIT ${PAGES_A_ROUND}`,
+  /** The pages that repeated blocks will be chosen from. */
+  sample: `${DIRTY} ORDER BY text_hash NULLS LAST LIMIT ${SAMPLE}`,
+};
+
+const PAGES = `
   SELECT id, url, kept, duplicate_of IS NOT NULL AS copy, pages.title, content_hash, pages.text_hash, pages.record,
     indexed.title AS indexed_title, recipe
-  FROM dirty CROSS JOIN pages ON id = dirty.page LEFT JOIN indexed ON indexed.page = id
-  ORDER BY dirty.page LIMIT ${PAGES_A_ROUND}`;
+  FROM pages LEFT JOIN indexed ON indexed.page = id`;
 
 const ADD_CHUNKS = `
   INSERT INTO chunks SELECT value ->> 0, value ->> 1, value ->> 2, unhex(value ->> 3), value ->> 4, value ->> 5, value ->> 6
   FROM json_each(?)`;
 
 /** Takes one round of pages, and gives how many. */
-export async function indexPages(
-  db: Database,
-  reader: SegmentReader,
-  repeats: Repeats,
-  tokens: number,
-): Promise<number> {
+export async function indexPages(db: Database, reader: SegmentReader, which: keyof typeof NEXT): Promise<number> {
+  const repeats = loadRepeats(db);
+  const tokens = getMeta(db, 'run')?.config.chunkTokens ?? DEFAULTS.chunkTokens;
   const recipeOf = (page: Dirty): string => `${page.content_hash} ${page.copy ? 'copy' : tokens}`;
   const pages: Dirty[] = [];
   const reads: (Promise<() => Content> | undefined)[] = [];
   let bytes = 0;
-  for (const page of db.all<Dirty>(DIRTY)) {
+  for (const page of db.all<Dirty>(`${PAGES} WHERE id IN (${NEXT[which]}) ORDER BY id`)) {
     if (bytes > BYTES_A_ROUND) break;
     const record = page.kept && page.record && page.recipe !== recipeOf(page) ? parseRecord(page.record) : undefined;
     for (const size of record?.sizes ?? []) bytes += size;

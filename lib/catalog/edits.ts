@@ -37,7 +37,7 @@ export function removeContent(db: Database, pages: readonly number[], run: numbe
 }
 
 function reset(db: Database, pages: readonly number[], columns: string): void {
-  for (const page of pages) dropLinks(db, page);
+  dropLinks(db, pages);
   update(db, pages, columns);
 }
 

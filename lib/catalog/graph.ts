@@ -68,7 +68,7 @@ class Walk {
   ): void {
     for (const slice of slicesOf(pages, 500)) {
       const sql = `SELECT page, followed, nofollow FROM links WHERE page IN ${EACH}`;
-      const rows = this.db.all<LinkRow & { page: number }>(sql, JSON.stringify(slice));
+      const rows = this.db.all<LinkRow>(sql, JSON.stringify(slice));
       for (const row of rows.sort((a, b) => this.compare(a.page, b.page))) {
         const followed: number[] = JSON.parse(row.followed);
         const nofollow: number[] = JSON.parse(row.nofollow);

@@ -1,6 +1,5 @@
 // Index: the one writer of a source's catalog. Every transaction leaves it where a later call can go on.
 import type { Blobs, Database, Ledger } from '../model/backend.ts';
-import { DEFAULTS } from '../model/defaults.ts';
 import type { Message } from '../model/messages.ts';
 import type { Findings } from '../model/run.ts';
 import { SegmentReader } from '../segments/segment.ts';
@@ -10,7 +9,7 @@ import { foldEvent } from './fold.ts';
 import { collectGarbage } from './garbage.ts';
 import { settleGraph } from './graph.ts';
 import { Ids } from './ids.ts';
-import { loadRepeats, settleRepeats } from './repeats.ts';
+import { settleRepeats } from './repeats.ts';
 import { count, getMeta, type Meta, setMeta } from './schema.ts';
 
 const FIRST_DRAFT = 40;
@@ -67,9 +66,9 @@ export class Indexer {
 
   private async index(isOver: () => boolean, drafts = true): Promise<boolean> {
     const { db } = this;
-    const tokens = getMeta(db, 'run')?.config.chunkTokens ?? DEFAULTS.chunkTokens;
-    while (!isOver()) {
-      const pages = await indexPages(db, this.reader, loadRepeats(db), tokens);
+    // With a long queue, as when a catalog is built again, the sample makes the first draft the right one.
+    for (let isFirst = true; !isOver(); isFirst = false) {
+      const pages = await indexPages(db, this.reader, isFirst && drafts ? 'sample' : 'round');
       if (pages === 0) return true;
       this.indexedPages += pages;
       if (!drafts || this.indexedPages < this.nextDraft) continue;

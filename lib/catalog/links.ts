@@ -2,20 +2,25 @@ import type { Database } from '../model/backend.ts';
 import { EACH } from './schema.ts';
 
 export interface LinkRow {
+  readonly page: number;
   readonly followed: string;
   readonly nofollow: string;
 }
 
-export function putLinks(db: Database, page: number, { followed, nofollow }: LinkRow, replaces: boolean): void {
-  if (replaces) dropLinks(db, page);
-  db.run('INSERT INTO links VALUES (?, ?, ?)', page, followed, nofollow);
-  db.run('INSERT INTO inlinks (rowid, targets) VALUES (CAST(? AS INTEGER), ?)', page, followed + nofollow);
+/** For pages that have none, in rising order and with no other write between, so that FTS5 flushes its buffer once. */
+export function addLinks(db: Database, rows: readonly LinkRow[]): void {
+  for (const { page, followed, nofollow } of rows)
+    db.run('INSERT INTO links VALUES (?, ?, ?)', page, followed, nofollow);
+  for (const { page, followed, nofollow } of rows) {
+    db.run('INSERT INTO inlinks (rowid, targets) VALUES (CAST(? AS INTEGER), ?)', page, followed + nofollow);
+  }
 }
 
-export function dropLinks(db: Database, page: number): void {
-  if (!db.one('SELECT 1 FROM links WHERE page = ?', page)) return;
-  db.run('DELETE FROM links WHERE page = ?', page);
-  db.run('DELETE FROM inlinks WHERE rowid = CAST(? AS INTEGER)', page);
+export function dropLinks(db: Database, pages: readonly number[]): void {
+  if (pages.length === 0) return;
+  const sql = `DELETE FROM links WHERE page IN ${EACH} RETURNING page`;
+  const dropped = db.all<{ page: number }>(sql, JSON.stringify(pages)).map(({ page }) => page);
+  db.run(`DELETE FROM inlinks WHERE rowid IN ${EACH}`, JSON.stringify(dropped));
 }
 
 const LINKING = `

@@ -23,10 +23,9 @@ export function applyRemovals(db: Database, run: number, options: { walked: bool
   if (!isHeld) removeContent(db, gone, run);
 
   const ended = `NOT kept AND run = ? AND NOT facts & ${FACT.read} AND (state = 'skipped' OR change = 'removed')`;
-  for (const page of idsOf(db, `${ended} AND id IN (SELECT page FROM links)`, run)) {
-    dropLinks(db, page);
-    setMeta(db, 'linksChanged', true);
-  }
+  const unread = idsOf(db, `${ended} AND id IN (SELECT page FROM links)`, run);
+  dropLinks(db, unread);
+  if (unread.length > 0) setMeta(db, 'linksChanged', true);
   return isHeld ? gone.length : 0;
 }
 

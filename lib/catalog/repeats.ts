@@ -6,7 +6,7 @@ import { markDirty, scan } from './schema.ts';
 const MIN_PAGES = 5;
 const MIN_SHARE = 1 / 3;
 /** Ordered by a hash of their text, so the sample does not depend on the order of the crawl. */
-const SAMPLE = 600;
+export const SAMPLE = 600;
 
 /** By site, then by block: the page that keeps it. */
 export type Repeats = Map<string, Map<number, number | null>>;
@@ -47,19 +47,20 @@ export function omittedFrom(repeats: Repeats, site: string, page: number, hashes
 
 /**
  * Chooses the repeated blocks of each site whose set is not fixed or that has doubled, and marks the pages that this
- * changes. A `draft` is made as a run goes, only so that its end has little to chunk again.
+ * changes. A `draft` is made as a run goes, only so that its end has little to chunk again. Later drafts mark no page:
+ * a block near the threshold comes and goes, and each time a third of the site would be chunked again.
  */
 export function settleRepeats(db: Database, mode: 'draft' | 'open' | 'fix'): void {
   const due = mode === 'draft' ? 'NOT fixed AND n >= 2 * pages' : 'NOT fixed OR n >= 2 * pages';
-  const sites = db.all<{ site: string; n: number }>(`
-    SELECT site, n FROM (SELECT site, count(*) AS n FROM indexed GROUP BY 1) LEFT JOIN sites USING (site)
+  const sites = db.all<{ site: string; n: number; isFirst: number }>(`
+    SELECT site, n, pages IS NULL AS isFirst FROM (SELECT site, count(*) AS n FROM indexed GROUP BY 1) LEFT JOIN sites USING (site)
     WHERE iif(pages IS NULL, n >= ${MIN_PAGES}, ${due})`);
   for (const { site, n } of sites) {
     db.run('DELETE FROM repeats WHERE site = ?', site);
     for (const hash of repeatedIn(db, site)) db.run('INSERT INTO repeats VALUES (?, ?, NULL)', site, hash);
     db.run('INSERT OR REPLACE INTO sites VALUES (?, ?, ?)', site, n, Number(mode === 'fix'));
   }
-  if (mode === 'draft' && sites.length === 0) return;
+  if (mode === 'draft' && !sites.some(({ isFirst }) => isFirst)) return;
   const repeats = chooseKeepers(db);
   for (const { id, site, omitted, blocks } of scan<Indexed>(db, DOCUMENTS)) {
     if (omittedFrom(repeats, site, id, hashesOf(blocks)).join() === omitted) continue;

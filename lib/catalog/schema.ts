@@ -56,6 +56,7 @@ CREATE INDEX pages_redirect ON pages (redirect_to) WHERE redirect_to IS NOT NULL
 -- A page's links as JSON arrays of ids. The full-text table is their inverted index, a tenth the size of a B-tree.
 CREATE TABLE links (page INTEGER PRIMARY KEY, followed TEXT NOT NULL, nofollow TEXT NOT NULL);
 CREATE VIRTUAL TABLE inlinks USING fts5(targets, content='', contentless_delete=1, detail=none, tokenize='ascii');
+INSERT INTO inlinks (inlinks, rank) VALUES ('automerge', 8), ('deletemerge', 40);
 
 -- Pages whose chunks may be out of date.
 CREATE TABLE dirty (page INTEGER PRIMARY KEY);
@@ -87,7 +88,7 @@ CREATE INDEX chunks_page ON chunks (page);
 CREATE TABLE deletions (seq INTEGER PRIMARY KEY, id TEXT NOT NULL, url TEXT NOT NULL);
 -- The body is first, since a word costs two more bytes in any other column.
 CREATE VIRTUAL TABLE words USING fts5(body, title, headings, content='', contentless_delete=1, tokenize='${TOKENIZER}');
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 12), ('crisismerge', 32);
+INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 12), ('crisismerge', 32), ('deletemerge', 40);
 
 -- Blocks that repeat across a site, and the one page that keeps each. A site's set was chosen when it had this many pages.
 CREATE TABLE repeats (site TEXT NOT NULL, hash INTEGER NOT NULL, keeper INTEGER, PRIMARY KEY (site, hash)) WITHOUT ROWID;

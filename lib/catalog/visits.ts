@@ -4,7 +4,7 @@ import type { LogEvent, Visit } from '../model/log.ts';
 import type { PageFacts, RecordRef, StoredPage } from '../model/work.ts';
 import { evidenceOf } from './found.ts';
 import type { Ids } from './ids.ts';
-import { dropLinks, putLinks } from './links.ts';
+import { addLinks, dropLinks, type LinkRow } from './links.ts';
 import { EACH, EVIDENCE, FACT, type Meta, markDirty, setMeta } from './schema.ts';
 
 interface Before {
@@ -39,6 +39,8 @@ export function foldVisits(
   const pages = ids.all(visits.map(({ url }) => url));
   const byId = new Map(pages.map((id, index) => [id, visits[index] as Visit]));
   const changed = { links: false, content: false };
+  const outdated: number[] = [];
+  const links: LinkRow[] = [];
   for (const before of db.all<Before>(BEFORE, JSON.stringify(pages))) {
     const visit = byId.get(before.id) as Visit;
     const { page, state, redirectTo } = visit;
@@ -49,12 +51,10 @@ export function foldVisits(
     const takesContent = isReplay ? page !== undefined : state === 'imported' || !before.kept;
     if (takesContent)
       changed.content = putContent(db, before, page, state === 'imported' || isReplay) || changed.content;
-    if (page) {
-      changed.links = replaceLinks(db, before, page, targetIds) || changed.links;
-    } else if (!isReplay && !before.kept && before.followed !== null && (evidence || target)) {
-      dropLinks(db, before.id);
-      changed.links = true;
-    }
+    const newLinks = page && changedLinks(before, page, targetIds);
+    const losesLinks = !page && !isReplay && !before.kept && (evidence || target);
+    if (newLinks) links.push(newLinks);
+    if ((newLinks || losesLinks) && before.followed !== null) outdated.push(before.id);
     if (isReplay) continue;
     const facts = page ? factsOf(page.facts) : 0;
     db.run(
@@ -73,7 +73,9 @@ export function foldVisits(
     changed.links ||= before.state !== state || before.redirect_to !== target;
     changed.content ||= before.state !== state;
   }
-  if (changed.links) setMeta(db, 'linksChanged', true);
+  dropLinks(db, outdated);
+  addLinks(db, links);
+  if (changed.links || outdated.length + links.length > 0) setMeta(db, 'linksChanged', true);
   if (changed.content) setMeta(db, 'contentChanged', true);
 }
 
@@ -91,12 +93,11 @@ function putContent(db: Database, before: Before, page: StoredPage | undefined, 
   return isIndexed;
 }
 
-function replaceLinks(db: Database, before: Before, page: StoredPage, targetIds: readonly number[]): boolean {
+function changedLinks(before: Before, page: StoredPage, targetIds: readonly number[]): LinkRow | undefined {
   const followed = JSON.stringify(page.links.map((index) => targetIds[index]));
   const nofollow = JSON.stringify(page.nofollow.map((index) => targetIds[index]));
-  if (followed === before.followed && nofollow === before.nofollow) return false;
-  putLinks(db, before.id, { followed, nofollow }, before.followed !== null);
-  return true;
+  const isSame = followed === before.followed && nofollow === before.nofollow;
+  return isSame ? undefined : { page: before.id, followed, nofollow };
 }
 
 function changeOf(before: Before, { state, page }: Visit): string | null {
