@@ -1,5 +1,14 @@
+import { getPriority, setPriority } from 'node:os';
 import { parentPort } from 'node:worker_threads';
 import { type DigestInput, digest } from './digest.ts';
+
+// With too few cores, the one thread that writes the index goes first, or it would end the run alone.
+// Only Linux gives each thread a priority of its own.
+try {
+  if (process.platform === 'linux') setPriority(Math.min(getPriority() + 4, 19));
+} catch {
+  // A sandbox may refuse, which costs only time.
+}
 
 // One at a time, in order: the pool blames the oldest job when the thread hangs or dies.
 let last = Promise.resolve();

@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getMeta } from '../catalog/schema.ts';
+import { loadSqlite } from '../catalog/sqlite.ts';
 import type { HttpClientOptions } from '../fetch/http/client.ts';
 import { parseRanges } from '../fetch/http/guard.ts';
 import { environmentSecrets, resolveSecrets } from '../fetch/secrets.ts';
@@ -83,6 +84,8 @@ export class LocalBackend implements Backend {
   }
 
   expectRun(): void {
+    // Loading it asks every thread for a report, and waits for those that are starting.
+    loadSqlite();
     this.threads.warm();
   }
 

@@ -155,6 +155,7 @@ class Renderer {
 
   private codeSpan(node: Node): void {
     const code = codeText(node);
+    if (code === '') return;
     const line = oneLine(code, code.length);
     if (code.charCodeAt(0) <= 32) this.writer.space();
     if (line) this.writer.codeSpan(line);
