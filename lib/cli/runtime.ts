@@ -4,7 +4,9 @@ import { setFlagsFromString } from 'node:v8';
 
 /** Once a flag has changed, Node compiles its own modules afresh, so the first threads start before that. */
 const START_MS = 100;
+/** From this size on, memory matters more than the time that collecting takes. */
 const LARGE_BYTES = 400 * 2 ** 20;
+const CHECK_MS = 250;
 
 /** Each thread optimizes its own code, and doing so early and deeply costs a crawl more than it gives back. */
 const SHALLOW = '--max-inlined-bytecode-size-cumulative=300';
@@ -16,14 +18,16 @@ const LATER: Readonly<Record<number, string>> = {
 };
 /** Optimizing undici's HTTP parser takes as long as parsing many thousands of responses. */
 const PLAIN_WASM = '--no-wasm-dynamic-tiering --no-wasm-tier-up';
+/** A thread's live data is small, so by default the pages that pass through it set off a full collection every 200 ms. */
+const ROOMY = '--heap-growing-percent=400';
+const TIGHT = '--heap-growing-percent=30';
 
 export function tuneRuntime(): void {
   const later = LATER[Number.parseInt(process.versions.v8, 10)];
-  if (later) setTimeout(() => setFlagsFromString(`${SHALLOW} ${later} ${PLAIN_WASM}`), START_MS).unref();
-  // Garbage may grow to several times the live data. That is quicker, so it stays so until the process is large.
+  if (later) setTimeout(() => setFlagsFromString(`${SHALLOW} ${later} ${PLAIN_WASM} ${ROOMY}`), START_MS).unref();
   const timer = setInterval(() => {
     if (process.memoryUsage.rss() < LARGE_BYTES) return;
-    setFlagsFromString('--heap-growing-percent=30');
+    setFlagsFromString(TIGHT);
     clearInterval(timer);
-  }, 1000).unref();
+  }, CHECK_MS).unref();
 }
