@@ -43,7 +43,7 @@ const USAGE = `Usage: npm run bench -- [NAME] [--runs N] [--peers LIST] [--pages
   hosts           20 hosts that answer in 100 ms, against what the politeness limits allow
   startup         A 10-page crawl, status and search
   scale           A generated site: crawl, search and reports
-  everything [DIR]  Every command, route and screen, on a folder of HTML or a generated site
+  everything      Commands, routes and screens, on a generated site or on a folder of HTML that is named after it
   cost [SHAPE...] Crawls through the emulated AWS stack, priced (the default, all shapes, takes about 45 minutes)
   aws-enqueue     The pages a second that one source's enqueue function carries
   aws-load        How long each function's bundle takes to load
