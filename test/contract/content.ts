@@ -1,4 +1,3 @@
-import { TestSource } from '../support/crawler.ts';
 import { anchors, html, links, page, range, reply } from '../support/site.ts';
 
 const STORY =
@@ -34,22 +33,6 @@ export function contentCases(test) {
     expect(await source.found('quokka')).toEqual(['/p0']);
     for (const index of range(10)) expect(await source.found(`heading${index}`)).toEqual([`/p${index}`]);
     expect((await source.call('page', { url: site.url('/p5') })).markdown).toContain('quokka');
-  });
-
-  test('scores do not depend on what the source once held', async ({ serve, source, service, expect }) => {
-    const routes = {
-      '/': links(...range(6).map((index) => `p${index}`)),
-      ...Object.fromEntries(range(6).map((index) => [`/p${index}`, page(`T${index}`, STORY.repeat(index * 4))])),
-    };
-    const site = await serve(routes);
-    await source.crawl(site.url());
-    Object.assign(routes, { '/p4': page('T4', 'A pelican.'), '/p5': page('Birds', 'A pelican and a gull.') });
-    await source.crawl();
-    const fresh = new TestSource(service);
-    await fresh.crawl(site.url());
-    const hits = await fresh.search('pelican');
-    expect(hits).toHaveLength(2);
-    expect(await source.search('pelican')).toEqual(hits);
   });
 
   test('any text is a query', async ({ serve, source, expect }) => {

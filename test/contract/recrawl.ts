@@ -1,3 +1,4 @@
+import { TestSource } from '../support/crawler.ts';
 import { anchors, html, links, page, range, redirect, status, tagged } from '../support/site.ts';
 
 const ONCE = { retries: 0 };
@@ -159,5 +160,23 @@ export function recrawlCases(test) {
     expect(table.paths('imported')).toEqual(['/a/', '/a/1', '/b/', '/b/2']);
     expect(site.requested('/a/1')).toBe(1);
     expect((await source.crawl()).summary.counts.imported).toBe(4);
+  });
+
+  test('built-in scores do not depend on what the source once held', async ({ serve, source, service, expect }) => {
+    const routes = {
+      '/': links(...range(6).map((index) => `p${index}`)),
+      ...Object.fromEntries(
+        range(6).map((index) => [`/p${index}`, page(`T${index}`, 'A ship went north. '.repeat(index * 20))]),
+      ),
+    };
+    const site = await serve(routes);
+    await source.crawl(site.url());
+    Object.assign(routes, { '/p4': page('T4', 'A pelican.'), '/p5': page('Birds', 'A pelican and a gull.') });
+    await source.crawl();
+    const fresh = new TestSource(service);
+    await fresh.crawl(site.url());
+    const hits = await fresh.search('pelican');
+    expect(hits).toHaveLength(2);
+    expect(await source.search('pelican')).toEqual(hits);
   });
 }
