@@ -1,26 +1,21 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startSites } from './generated/sites.ts';
 import { seededRandom, words } from './generated/words.ts';
-import { startServer } from './harness/background.ts';
 import type { BenchOptions } from './harness/benchmark.ts';
 import { percentile, printTable } from './harness/figures.ts';
-import { SOURCE, sitetrawl } from './harness/sitetrawl.ts';
+import { serve } from './harness/serve.ts';
+import { SOURCE } from './harness/sitetrawl.ts';
 
 const CLIENTS = 200;
 const SECONDS = 60;
 
 /** Clients that each call again as soon as they are answered, and never retry, while the server crawls. */
 export async function clients({ scratch }: BenchOptions): Promise<void> {
-  const key = randomUUID();
   const sites = await startSites([{ pages: 1_000_000, flawed: true }]);
-  const server = await startServer((port) => sitetrawl(join(scratch, 'data'), 'serve', '--port', String(port)), {
-    SITETRAWL_API_KEY: key,
-    SITETRAWL_ALLOW_PRIVATE: '127.0.0.1',
-  });
+  const server = await serve(join(scratch, 'data'));
   async function call(route: string, body?: object): Promise<string> {
-    const headers = { authorization: `Bearer ${key}` };
+    const headers = { authorization: `Bearer ${server.key}` };
     const reply = await fetch(`${server.url}v1/${route}`, {
       method: body ? 'POST' : 'GET',
       headers,

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { startSites } from './generated/sites.ts';
 import { seededRandom, words } from './generated/words.ts';
-import { startServer } from './harness/background.ts';
 import type { BenchOptions } from './harness/benchmark.ts';
 import { megabytes, percent, percentile, printTable, sum, type TableRow } from './harness/figures.ts';
 import { bytesIn, costColumns, measure } from './harness/measure.ts';
-import { crawlCommand, importedPages, SOURCE, sitetrawl } from './harness/sitetrawl.ts';
+import { serve } from './harness/serve.ts';
+import { crawlCommand, importedPages, SOURCE } from './harness/sitetrawl.ts';
 
 const QUERIES = 300;
 const REPORT_CALLS = 5;
@@ -37,10 +36,7 @@ async function timeCrawl(data: string, pages: number): Promise<void> {
 }
 
 async function timeRoutes(data: string): Promise<void> {
-  const key = randomUUID();
-  const server = await startServer((port) => sitetrawl(data, 'serve', '--port', String(port)), {
-    SITETRAWL_API_KEY: key,
-  });
+  const server = await serve(data);
 
   async function timeCalls(name: string, routes: readonly string[]): Promise<TableRow> {
     const times: number[] = [];
@@ -48,7 +44,7 @@ async function timeRoutes(data: string): Promise<void> {
     for (const route of routes) {
       const startedAt = performance.now();
       const reply = await fetch(`${server.url}v1/sources/${SOURCE}/${route}`, {
-        headers: { authorization: `Bearer ${key}` },
+        headers: { authorization: `Bearer ${server.key}` },
       });
       const body = await reply.text();
       times.push(performance.now() - startedAt);

@@ -1,9 +1,9 @@
 // The crawled site that every command, route and screen is tried on.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { allPages } from '../../lib/cli/session.ts';
 import { open } from '../../lib/index.ts';
 import type { Page } from '../../lib/model/page.ts';
-import { slicesOf } from '../../lib/segments/lists.ts';
 import { startSites } from '../generated/sites.ts';
 import type { BenchOptions } from '../harness/benchmark.ts';
 import { type Measurement, measure } from '../harness/measure.ts';
@@ -36,7 +36,7 @@ export async function crawlSubject({ args: [folder], pages, scratch }: BenchOpti
   const urls = rows.map(({ url }) => url);
 
   const root = join(scratch, 'sitemap');
-  const [listed = []] = slicesOf(urls, SITEMAP_ENTRIES);
+  const listed = urls.slice(0, SITEMAP_ENTRIES);
   const entries = listed.map((url) => `<url><loc>${url.replaceAll('&', '&amp;')}</loc></url>`).join('\n');
   mkdirSync(root);
   writeFileSync(
@@ -56,11 +56,8 @@ export async function crawlSubject({ args: [folder], pages, scratch }: BenchOpti
 async function importedRows(data: string): Promise<Page[]> {
   const sitetrawl = open({ data });
   const rows: Page[] = [];
-  for (let cursor: string | null | undefined; cursor !== null; ) {
-    const { items, next } = await sitetrawl.pages({ source: SOURCE, state: 'imported', limit: 1000, cursor });
-    rows.push(...items);
-    cursor = next;
-  }
+  const pages = allPages((cursor) => sitetrawl.pages({ source: SOURCE, state: 'imported', limit: 1000, cursor }));
+  for await (const items of pages) rows.push(...items);
   await sitetrawl.close();
   return rows;
 }

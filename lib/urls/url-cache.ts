@@ -1,5 +1,5 @@
-// A crawl looks up every link of every page. As strings in a Map, a large site's URLs would take three times the
-// memory and keep the garbage collector busy, so they are packed as bytes, which normalized URLs are.
+// A crawl looks up every link of every page. As strings in a Map, a large site's URLs would keep the garbage
+// collector busy, so they are packed as bytes, which normalized URLs are.
 
 const FIRST_SLOTS = 1 << 10;
 const MAX_BYTES = 32 * 2 ** 20;
