@@ -1,3 +1,5 @@
+import { createReadStream, type ReadStream } from 'node:fs';
+import { join } from 'node:path';
 import { connect, type Sitetrawl } from '../../lib/index.ts';
 import { REPORTS, SORT_KEYS } from '../../lib/model/page.ts';
 import type { Download } from '../../lib/model/service.ts';
@@ -10,7 +12,7 @@ const source = SOURCE;
 
 type Call = (api: Sitetrawl) => Promise<unknown>;
 
-/** Through the package's own client. What takes as long as a run does is timed as a command. */
+/** Through the package's own client. Those that change the table work on a copy, opened from the archive. */
 export async function timeRoutes(subject: Subject, server: string, key: string): Promise<void> {
   const api = connect(server, key);
   const rows: TableRow[] = [];
@@ -25,13 +27,8 @@ export async function timeRoutes(subject: Subject, server: string, key: string):
   }
   for (const [name, call] of readings(subject)) await time(name, call);
 
-  await time('recrawl: the reply', () => api.recrawl({ source }), 1);
-  for (const action of ['pause', 'resume', 'cancel'] as const) {
-    await time(`${action}: the reply`, () => api[action]({ source }), 1);
-    if (action === 'resume') continue;
-    await time(`${action}: at rest`, async () => api.finished((await api.runs({ source })).items[0] as never), 1);
-  }
-  printTable(`Routes, ${CALLS} calls each`, rows);
+  for (const [name, call] of changes(subject)) await time(name, call, 1);
+  printTable(`Routes: ${CALLS} calls of each that only reads, and one of each other`, rows);
 }
 
 function readings({ urls, start, popular: url, query: q, sitemap }: Subject): [string, Call][] {
@@ -66,6 +63,25 @@ function readings({ urls, start, popular: url, query: q, sitemap }: Subject): [s
     ['sitemap', (api) => api.sitemap({ url: sitemap })],
     ['dry run', (api) => api.dryRun({ config })],
     ['export of the table', (api) => drain(api.export({ source, what: 'pages', format: 'csv' }))],
+  ];
+}
+
+function changes({ urls, scratch }: Subject): [string, Call][] {
+  const copy = { source: 'copy' };
+  const one = { ...copy, urls: urls.slice(-1) };
+  const archive = (): ReadStream => createReadStream(join(scratch, 'archive'));
+  return [
+    ['crawl: the reply', (api) => api.crawl({ config: { name: source } })],
+    ['pause, until at rest', async (api) => api.finished(await api.pause({ source }))],
+    ['resume: the reply', (api) => api.resume({ source })],
+    ['cancel, until at rest', async (api) => api.finished(await api.cancel({ source }))],
+    ['open an archive', (api) => api.openArchive({ archive: archive(), name: copy.source })],
+    ['reindex, until done', async (api) => api.finished(await api.reindex(copy))],
+    ['recrawl of one page, until done', async (api) => api.finished(await api.recrawl(one))],
+    ['clear one page', (api) => api.clearUrls(one)],
+    ['delete one page', (api) => api.deleteUrls(one)],
+    ['add one URL', (api) => api.addUrls(one)],
+    ['delete a source', (api) => api.deleteSource(copy)],
   ];
 }
 
